@@ -37,10 +37,12 @@ def test_a_layer_imports_only_those_below_it():
 
 @pytest.mark.parametrize(
     ("library", "homes"),
-    [("weasyprint", {"render/pdf.py", "render/shortcuts.py"}), ("jinja2", {"render/templates.py"})],
+    [("weasyprint", ("render/pdf.py", "render/borders.py", "render/shortcuts/")), ("jinja2", "render/templates.py")],
 )
 def test_library_is_imported_only_at_home(library, homes):
-    assert {name for name in SOURCES if any(one.startswith(library) for one in imports(name))} == homes
+    importers = [name for name in SOURCES if any(one.startswith(library) for one in imports(name))]
+    assert importers
+    assert [name for name in importers if not name.startswith(homes)] == []
 
 
 def test_render_opens_no_folder_but_the_themes():

@@ -7,6 +7,7 @@ from io import BytesIO
 from typing import Any
 
 import weasyprint
+import weasyprint.draw
 import weasyprint.pdf
 from weasyprint.formatting_structure.boxes import TextBox
 from weasyprint.pdf.stream import Stream
@@ -16,12 +17,14 @@ from weasyprint.urls import URLFetcher, URLFetcherResponse
 from publisher.content.targets import Image
 from publisher.findings import Refusal
 from publisher.render import shortcuts
+from publisher.render.borders import draw_border
 from publisher.render.tags import add_tags
 
 # Made up, so that no path of the machine reaches the PDF.
 _BASE = "file:///publication/"
 
 weasyprint.pdf.add_tags = add_tags
+weasyprint.draw.draw_border = draw_border
 shortcuts.take()
 
 
@@ -90,7 +93,9 @@ def _drop_zero_kerning(_document: Any, pdf: Any) -> None:
     """WeasyPrint rounds most glyphs' kerning to 0 and still writes it, which doubles what a page digest parses."""
     for drawing in (item.stream for item in pdf.objects if isinstance(item, Stream)):
         drawing[:] = [
-            step.replace(b">0<", b"") if isinstance(step, bytes) and step.endswith(b"] TJ") else step
+            step.replace(b">0<", b"").replace(b">0]", b">]")
+            if isinstance(step, bytes) and step.endswith(b"] TJ")
+            else step
             for step in drawing
         ]
 
@@ -101,6 +106,7 @@ def lay_out(html: str, css: str, images: Mapping[str, Image], place: str) -> tup
     logging.getLogger("weasyprint").handlers = [log]
     logging.getLogger("weasyprint").propagate = False
     source = weasyprint.HTML(string=html, base_url=_BASE, url_fetcher=_Fetcher(images))
+    shortcuts.trim_defaults(source, html + css)
     document = source.render(_fonts(), stylesheets=[_stylesheet(css)])
     _number_contents(document.pages)
     data = document.write_pdf(pdf_variant="pdf/a-3a", uncompressed_pdf=True, finisher=_drop_zero_kerning)

@@ -1,0 +1,63 @@
+"""Most properties of most elements are set by no rule, and need none of the cascade's work."""
+
+import re
+from copy import copy
+from typing import Any
+
+from weasyprint.css import AnonymousStyle, ComputedStyle
+from weasyprint.css.computed_values import PHYSICAL_FUNCTIONS
+from weasyprint.css.properties import INHERITED, INITIAL_NOT_COMPUTED, INITIAL_VALUES
+from weasyprint.html import UA_STYLESHEET
+
+_start, _start_anonymous, _compute = ComputedStyle.__init__, AnonymousStyle.__init__, ComputedStyle.__missing__
+
+_PLAIN = {name for name in INITIAL_VALUES if not name.startswith("text_decoration_")}
+_PLAIN -= {"page", "position", "float", "display"}
+_INHERITED = frozenset(_PLAIN & INHERITED)
+_INITIAL = {name: INITIAL_VALUES[name] for name in _PLAIN - INHERITED - INITIAL_NOT_COMPUTED}
+# Such as margin-inline-start, which sets margin-left without naming it.
+_LOGICAL = {name(block="ttb", inline=way) for name in PHYSICAL_FUNCTIONS.values() for way in ("ltr", "rtl")}
+# What can give any element a marker or a note's call, or bring in rules that do.
+_MAY_MARK = re.compile(r"(?i)footnote(?![s-])|note\(|list-item|@import|<link")
+
+
+def take() -> None:
+    ComputedStyle.__init__, AnonymousStyle.__init__, ComputedStyle.__missing__ = _fill, _fill_anonymous, _inherit
+
+
+def _fill(style: Any, parent: Any, cascaded: Any, *more: Any) -> None:
+    _start(style, parent, cascaded, *more)
+    style.never_set = (_INHERITED if parent is None else parent.never_set).difference(cascaded)
+    if parent is not None and _LOGICAL.isdisjoint(cascaded):
+        _fill_in(style, parent)
+        for name in cascaded:
+            style.pop(name, None)
+
+
+def _fill_anonymous(style: Any, parent: Any) -> None:
+    style.never_set = parent.never_set
+    _fill_in(style, parent)
+    _start_anonymous(style, parent)
+
+
+def _fill_in(style: Any, parent: Any) -> None:
+    """What a rule sets, here or above, waits until it is asked for: it may depend on the page's size."""
+    style.update(_INITIAL)
+    style.update(zip(style.never_set, map(parent.__getitem__, style.never_set), strict=True))
+
+
+def _inherit(style: Any, name: str) -> Any:
+    if name in _INHERITED and name not in style.cascaded and style.parent_style is not None:
+        return style.setdefault(name, style.parent_style[name])
+    return _compute(style, name)
+
+
+def trim_defaults(source: Any, text: str) -> None:
+    """WeasyPrint's defaults style six pseudo-elements of every element. Unless `text` asks, only `li` needs any."""
+    if not _MAY_MARK.search(text):
+        sheet = copy(UA_STYLESHEET)
+        matcher = sheet.matcher = copy(sheet.matcher)
+        by_tag, general = matcher.lower_local_name_selectors, matcher.other_selectors
+        matcher.lower_local_name_selectors = by_tag | {"li": by_tag["li"] + [rule for rule in general if rule[3]]}
+        matcher.other_selectors = [rule for rule in general if not rule[3]]
+        source._ua_stylesheets = lambda _forms: [sheet]
