@@ -8,14 +8,14 @@ from typing import Any
 
 from tinyhtml5 import inputstream
 
-from publisher.render.shortcuts import boxes, lines, styles
+from publisher.render.shortcuts import boxes, c_types, lines, styles
 from publisher.render.shortcuts.styles import trim_defaults
 
 __all__ = ["take", "trim_defaults"]
 
 
 def take() -> None:
-    for module in (styles, boxes, lines):
+    for module in (styles, boxes, lines, c_types):
         module.take()
     inputstream.characters_until_regex = _Patterns()
 
