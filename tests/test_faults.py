@@ -66,9 +66,17 @@ def test_kill_9_while_writing_is_repaired(lab, tmp_path, renames):
     assert snapshot(lab.root / "site") == snapshot(tmp_path / "clean")
 
 
+# The overseer's import, and a worker's writing of its PDF.
+MOMENTS = {
+    "loading": "event == 'import' and args[0] == 'weasyprint'",
+    "printing": "event == 'open' and 'staging/' in str(args[0]) and 'pikepdf' in sys.modules",
+}
+
+
+@pytest.mark.parametrize("moment", MOMENTS)
 @pytest.mark.parametrize("how", ["ctrl-c", "kill"])
-def test_workers_end_with_the_build(lab, tmp_path, how):
-    stall = f"""if event == 'import' and args[0] == 'weasyprint':
+def test_workers_end_with_the_build(lab, tmp_path, how, moment):
+    stall = f"""if {MOMENTS[moment]}:
     open({str(tmp_path / "busy")!r}, 'w')
     __import__('time').sleep(600)"""
     process = start(lab, env=hook(tmp_path, stall))
@@ -93,10 +101,17 @@ def one_message(lab, said, **options):
     assert snapshot(lab.root / "site") == before
 
 
-def test_worker_that_dies(lab, tmp_path):
-    one_message(
-        lab, "died", env=hook(tmp_path, "event == 'import' and args[0] == 'weasyprint' and os.kill(os.getpid(), 9)")
-    )
+@pytest.mark.parametrize("moment", MOMENTS)
+def test_worker_that_dies(lab, tmp_path, moment):
+    one_message(lab, "died", env=hook(tmp_path, f"{MOMENTS[moment]} and os.kill(os.getpid(), 9)"))
+
+
+def test_workers_where_processes_cannot_fork(lab, tmp_path):
+    """As on macOS and Windows."""
+    lab.build()
+    spawning = "import multiprocessing as m\nget = m.get_context\nm.get_context = lambda _: get('spawn')"
+    assert lab.spawn("build", "--out", tmp_path / "out", env=at_start_up(tmp_path, spawning)).status == 0
+    assert snapshot(tmp_path / "out") == snapshot(lab.root / "site")
 
 
 def test_file_size_limit(lab):
@@ -105,8 +120,7 @@ def test_file_size_limit(lab):
 
 def test_full_disk(lab, tmp_path):
     """The PDF's place in the staging folder becomes the device that is always full."""
-    full = """if event == 'open' and 'staging/' in str(args[0]) and 'pikepdf' in sys.modules:
-    os.path.lexists(args[0]) or os.symlink('/dev/full', args[0])"""
+    full = f"{MOMENTS['printing']} and (os.path.lexists(args[0]) or os.symlink('/dev/full', args[0]))"
     one_message(lab, "No space left", env=hook(tmp_path, full))
 
 
