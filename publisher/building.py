@@ -87,11 +87,18 @@ def _write(
     strict, findings, reports = strict or release, list[Finding](), list[str]()
     total = len(publication.reports)
 
+    def start_printing() -> None:
+        if total and publication.with_pdf and not has_errors(findings, strict):
+            writer.start_printing(publication.theme.fonts, total * len(publication.languages))
+
     def recall(id: str, inputs: str) -> Memo | None:
         memo = writer.recall(id, inputs)
-        if memo is None and id != state.SITE and publication.with_pdf and not has_errors(findings, strict):
-            writer.start_printing(publication.theme.fonts, total * len(publication.languages))
+        if memo is None and id != state.SITE:
+            start_printing()
         return memo
+
+    if not writer.old.units:
+        start_printing()
 
     for unit in publication.units(ids, release, recall, writer.old.units):
         findings += unit.findings

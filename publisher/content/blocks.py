@@ -1,6 +1,5 @@
 """Blocks: `::cases`, `::file[path]` and `::diff{from=a to=b}`."""
 
-import difflib
 import re
 
 from msgspec import Struct
@@ -38,7 +37,9 @@ def resolve(written: str, evidence: Evidence, file: str, line: int) -> Block | N
             )
     paths = tuple(map(evidence.manifest.locate, names))
     if kind == "diff":
-        changes = difflib.unified_diff(texts[0].splitlines(), texts[1].splitlines(), names[0], names[1], lineterm="")
+        from difflib import unified_diff
+
+        changes = unified_diff(texts[0].splitlines(), texts[1].splitlines(), names[0], names[1], lineterm="")
         return Block(kind, paths, "\n".join(changes))
     return Block(kind, paths, "".join(texts).rstrip("\n"))
 

@@ -1,6 +1,5 @@
 """The versions that decide the bytes of a build."""
 
-import ctypes
 import hashlib
 import os
 import platform
@@ -35,16 +34,26 @@ def versions(with_pdf: bool) -> dict[str, str]:
                 if entry.endswith(".dist-info") and name in _PACKAGES:
                     found.setdefault(name, version)
     found["zlib"] = zlib.ZLIB_RUNTIME_VERSION
-    for name, (function, *libraries) in _NATIVE.items() if with_pdf else ():
+    return dict(sorted((found | _native_versions() if with_pdf else found).items()))
+
+
+def _native_versions() -> dict[str, str]:
+    import ctypes
+
+    found = {}
+    for name, (function, *libraries) in _NATIVE.items():
         for library in libraries:
             with suppress(OSError, AttributeError):
-                ask = ctypes.CFUNCTYPE(ctypes.c_char_p)((function, ctypes.CDLL(library)))
-                found[name] = ask().decode()
-    return dict(sorted(found.items()))
+                found[name] = ctypes.CFUNCTYPE(ctypes.c_char_p)((function, ctypes.CDLL(library)))().decode()
+    return found
 
 
 @cache
 def code_digest() -> str:
     """Of our own source, so that a change in it renders everything again even under one version number."""
-    package = Path(publisher.__file__).parent
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(package.rglob("*.py")))).hexdigest()
+    digest = hashlib.sha256()
+    for folder, folders, names in os.walk(publisher.__path__[0]):
+        folders[:] = sorted(set(folders) - {"__pycache__"})
+        for name in sorted(name for name in names if name.endswith(".py")):
+            digest.update(Path(folder, name).read_bytes())
+    return digest.hexdigest()

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -19,6 +20,8 @@ _NO_PANGO = """PDFs need Pango, which could not be loaded ({cause}). Install it:
 `publish check` and `publish build --no-pdf` work without it."""
 # A quarter of the import. They serve only for variable fonts, and where HarfBuzz's subsetter is missing.
 _SELDOM_USED = ("fontTools.subset", "fontTools.varLib.instancer")
+# An eighth of the import. They are for form fields and for HTML's old attributes of style, and we turn on neither.
+_UNUSED_SHEETS = ("html5_ua_form.css", "html5_ph.css")
 
 
 class _Deferred(ModuleType):
@@ -37,11 +40,14 @@ def load_weasyprint() -> None:
         ctypes.util.find_library = lambda name: None
     deferred = {name: _Deferred(name) for name in _SELDOM_USED if name not in sys.modules}
     sys.modules.update(deferred)
+    read = Path.read_text
+    Path.read_text = lambda path, *how, **more: "" if path.name in _UNUSED_SHEETS else read(path, *how, **more)  # type: ignore[method-assign]
     try:
         with redirect_stdout(io.StringIO()):
             from publisher.render import pdf, pdf_package  # noqa: F401
     except (OSError, ImportError) as error:
         raise UsageError(_NO_PANGO.format(cause=str(error).split(":")[0])) from None
     finally:
+        Path.read_text = read  # type: ignore[method-assign]
         for name in deferred:
             del sys.modules[name]

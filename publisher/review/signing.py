@@ -1,12 +1,15 @@
 """SSH signatures of a report's id and fingerprint. All cryptography is `ssh-keygen -Y`'s."""
 
-import subprocess
 import tempfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from publisher.content.document import Document
 from publisher.content.sources import SIGNATURE
 from publisher.findings import Finding, UsageError, warning
+
+if TYPE_CHECKING:
+    from subprocess import CompletedProcess
 
 NAMESPACE = "evidence-publisher"
 
@@ -15,7 +18,9 @@ def statement(report_id: str, fingerprint: str) -> bytes:
     return f"{report_id}\n{fingerprint}\n".encode()
 
 
-def _keygen(arguments: list[str], message: bytes, signature: bytes | None = None) -> subprocess.CompletedProcess[bytes]:
+def _keygen(arguments: list[str], message: bytes, signature: bytes | None = None) -> "CompletedProcess[bytes]":
+    import subprocess
+
     with tempfile.TemporaryDirectory() as scratch:
         if signature is not None:
             Path(scratch, SIGNATURE).write_bytes(signature)
