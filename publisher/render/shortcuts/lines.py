@@ -1,12 +1,14 @@
 """Most lines of text are in one font that has been used before."""
 
+from collections.abc import Callable
 from operator import itemgetter
 from typing import Any
 
 from weasyprint.css.properties import INITIAL_VALUES
 from weasyprint.draw import text
+from weasyprint.layout import inline
 from weasyprint.text.ffi import FROM_UNITS, ffi, gobject, pango
-from weasyprint.text.line_break import Layout
+from weasyprint.text.line_break import Layout, strut
 
 _set_up, _draw = Layout.setup, text.draw_first_line
 
@@ -17,15 +19,28 @@ _models: dict[object, Any] = {}
 def take() -> None:
     ffi.cdef("PangoLayout *pango_layout_copy(PangoLayout *layout);")
     Layout.setup, text.draw_first_line = _copy_layout, _draw_line
+    inline.strut = _once(strut)
+
+
+def _once(work: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """Keeps its result with the style. WeasyPrint changes a font only in a fresh copy of one."""
+    name = f"_{work.__name__}"
+    return lambda style: vars(style).get(name) or vars(style).setdefault(name, work(style))
+
+
+@_once
+def _model(style: Any) -> Any:
+    font = (style.font_config, repr(_font_of(style)), style["text_decoration_line"] == "none")
+    if font not in _models:
+        _set_up(model := Layout.__new__(Layout), style)
+        del model.style
+        _models[font] = model
+    return _models[font]
 
 
 def _copy_layout(layout: Any, style: Any) -> None:
     """Pango is set up once for each font, and not twice for each line."""
-    font = (style.font_config, repr(_font_of(style)), style["text_decoration_line"] == "none")
-    if (model := _models.get(font)) is None:
-        _set_up(model := Layout.__new__(Layout), style)
-        del model.style
-        _models[font] = model
+    model = _model(style)
     vars(layout).update(vars(model), style=style)
     layout.layout = ffi.gc(pango.pango_layout_copy(model.layout), gobject.g_object_unref)
 

@@ -2,9 +2,10 @@
 
 import re
 from copy import copy
+from functools import lru_cache
 from typing import Any
 
-from weasyprint.css import AnonymousStyle, ComputedStyle
+from weasyprint.css import AnonymousStyle, ComputedStyle, computed_values
 from weasyprint.css.computed_values import PHYSICAL_FUNCTIONS
 from weasyprint.css.properties import INHERITED, INITIAL_NOT_COMPUTED, INITIAL_VALUES
 from weasyprint.html import UA_STYLESHEET
@@ -15,6 +16,7 @@ _PLAIN = {name for name in INITIAL_VALUES if not name.startswith("text_decoratio
 _PLAIN -= {"page", "position", "float", "display"}
 _INHERITED = frozenset(_PLAIN & INHERITED)
 _INITIAL = {name: INITIAL_VALUES[name] for name in _PLAIN - INHERITED - INITIAL_NOT_COMPUTED}
+_NO_LINES = {name: 0 for name in INITIAL_NOT_COMPUTED if name.endswith("_width")}
 # Such as margin-inline-start, which sets margin-left without naming it.
 _LOGICAL = {name(block="ttb", inline=way) for name in PHYSICAL_FUNCTIONS.values() for way in ("ltr", "rtl")}
 # What can give any element a marker or a note's call, or bring in rules that do.
@@ -23,6 +25,7 @@ _MAY_MARK = re.compile(r"(?i)footnote(?![s-])|note\(|list-item|@import|<link")
 
 def take() -> None:
     ComputedStyle.__init__, AnonymousStyle.__init__, ComputedStyle.__missing__ = _fill, _fill_anonymous, _inherit
+    computed_values.parse_color = lru_cache(256)(computed_values.parse_color)
 
 
 def _fill(style: Any, parent: Any, cascaded: Any, *more: Any) -> None:
@@ -30,6 +33,8 @@ def _fill(style: Any, parent: Any, cascaded: Any, *more: Any) -> None:
     style.never_set = (_INHERITED if parent is None else parent.never_set).difference(cascaded)
     if parent is not None and _LOGICAL.isdisjoint(cascaded):
         _fill_in(style, parent)
+        if not any(name.startswith(("border", "outline", "column")) for name in cascaded):
+            style.update(_NO_LINES)
         for name in cascaded:
             style.pop(name, None)
 
