@@ -1,11 +1,14 @@
 """The `publish` program: the command line, in a process of its own."""
 
-import gc
+from publisher.cli import startup
 
-# Loading makes many objects and no garbage, and the default of 700 would look through them again and again.
-gc.set_threshold(100_000)
 
-from publisher.cli.main import main  # noqa: E402
+def main() -> None:
+    startup.hasten()
+    from publisher.cli.main import main
+
+    main()
+
 
 if __name__ == "__main__":
     main()

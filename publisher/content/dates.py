@@ -4,9 +4,14 @@ import re
 from datetime import date
 from functools import cache
 
+from publisher.content.conventions import BUILT_IN
+
 
 @cache
 def month_names(language: str) -> dict[str, int]:
+    if known := BUILT_IN.get(language):
+        lists = (known.months, known.short_months)
+        return {name: month for names in lists for month, name in enumerate(names.split(), 1)}
     from babel.dates import get_month_names
 
     widths = (get_month_names(width, locale=language.replace("-", "_")) for width in ("wide", "abbreviated"))

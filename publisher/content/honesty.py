@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from publisher.content import agreement, typed, typed_verdicts
+from publisher.content import agreement, numbers, typed, typed_verdicts
 from publisher.content.document import Edition
 from publisher.content.sources import ReportSource
 from publisher.content.spotting import CaseIds
@@ -21,6 +21,7 @@ def check(source: ReportSource, editions: tuple[Edition, ...], results: Results 
         if results:
             findings += typed.typed_results(page, results, case_ids)
             findings += typed_verdicts.check(page, results, case_ids)
+    numbers.mentions_in.cache_clear()
     return findings
 
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from publisher.content.conventions import BUILT_IN, TWO_PLURALS_BELOW
 from publisher.content.settings import Text
 from publisher.text import unaccented
 
@@ -26,11 +27,20 @@ class Language:
 
         return Locale.parse(self.code, sep="-")
 
+    @cached_property
+    def direction(self) -> str:
+        return "ltr" if self.code in BUILT_IN else self.locale.text_direction
+
+    def plural_form(self, count: int) -> str:
+        if self.code in BUILT_IN and 0 <= count < TWO_PLURALS_BELOW:
+            return "one" if count == 1 else "other"
+        return self.locale.plural_form(count)
+
     def word(self, key: str, **values: object) -> str:
         """`{name}` in the word stands for a value. `count` also picks the plural form."""
         word = self.words[key]
         if isinstance(word, dict):
-            word = word.get(self.locale.plural_form(int(str(values["count"]))), word["other"])
+            word = word.get(self.plural_form(int(str(values["count"]))), word["other"])
 
         def fill(match: re.Match[str]) -> str:
             value = values.get(match[1], match[0])
@@ -60,6 +70,8 @@ class Language:
 
     @cached_property
     def decimal_mark(self) -> str:
+        if known := BUILT_IN.get(self.code):
+            return known.decimal_mark
         return str(self.locale.number_symbols["latn"]["decimal"])
 
     def number(self, value: int | Decimal) -> str:
@@ -72,6 +84,8 @@ class Language:
         return format(exact, ",f" if grouped else "f").translate(marks)
 
     def date(self, day: date) -> str:
+        if known := BUILT_IN.get(self.code):
+            return known.long_date.format(day=day.day, month=known.months.split()[day.month - 1], year=day.year)
         from babel.dates import format_date
 
         return format_date(day, "long", self.locale)

@@ -3,7 +3,7 @@
 import re
 
 from publisher.content.language import Language
-from publisher.content.numbers import Key, Mention, reader
+from publisher.content.numbers import Key, Mention, mentions_in
 from publisher.content.passages import Passage
 
 # What one side says that the other does not, and its line.
@@ -13,7 +13,7 @@ Unanswered = list[tuple[str, int]]
 class _Side:
     def __init__(self, passages: list[Passage], language: Language) -> None:
         self.passages = passages
-        self.mentions = [reader(language).mentions(passage.prose) for passage in passages]
+        self.mentions = [mentions_in(passage.prose, language) for passage in passages]
         self.gives = _given([mention for mentions in self.mentions for mention in mentions])
 
     def lacking_in(self, other: "_Side", kind: str) -> list[tuple[int, Mention]]:

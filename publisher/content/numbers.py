@@ -49,6 +49,12 @@ def reader(language: Language) -> "NumberReader":
     return NumberReader(language)
 
 
+@lru_cache(maxsize=1024)
+def mentions_in(text: str, language: Language) -> list[Mention]:
+    """Two checks read each passage."""
+    return reader(language).mentions(text)
+
+
 class NumberReader:
     def __init__(self, language: Language) -> None:
         self.numbers, self.scales, self.vague = (

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from publisher.content.figures import spell
-from publisher.content.numbers import Mention, any_of, reader
+from publisher.content.numbers import Mention, any_of, mentions_in
 from publisher.content.pages import Page
 from publisher.content.passages import GAP, Passage, passages
 from publisher.content.sources import ReportSource
@@ -31,7 +31,7 @@ def typed_results(page: Page, results: Results, case_ids: CaseIds) -> Iterator[F
     counter = re.compile(rf"(?i)\b({any_of(language.phrases('prose_counters'))})\s+$")
     for passage in map(case_ids.masked, passages(page)):
         text = passage.prose
-        mentions = [mention for mention in reader(language).mentions(text) if mention.kind != "name"]
+        mentions = [mention for mention in mentions_in(text, language) if mention.kind != "name"]
         for mention in mentions:
             if match := percent.match(text, mention.end):
                 yield _finding(page, passage, mention.start, match.end(), _offer(results))
