@@ -5,18 +5,17 @@ from copy import copy
 from functools import lru_cache
 from typing import Any
 
-from weasyprint.css import AnonymousStyle, ComputedStyle, computed_values
+from weasyprint.css import ComputedStyle, computed_values
 from weasyprint.css.computed_values import PHYSICAL_FUNCTIONS
 from weasyprint.css.properties import INHERITED, INITIAL_NOT_COMPUTED, INITIAL_VALUES
 from weasyprint.html import UA_STYLESHEET
 
-_start, _start_anonymous, _compute = ComputedStyle.__init__, AnonymousStyle.__init__, ComputedStyle.__missing__
+_compute = ComputedStyle.__missing__
 
 _PLAIN = {name for name in INITIAL_VALUES if not name.startswith("text_decoration_")}
 _PLAIN -= {"page", "position", "float", "display"}
-_INHERITED = frozenset(_PLAIN & INHERITED)
+_INHERITED = _PLAIN & INHERITED
 _INITIAL = {name: INITIAL_VALUES[name] for name in _PLAIN - INHERITED - INITIAL_NOT_COMPUTED}
-_NO_LINES = {name: 0 for name in INITIAL_NOT_COMPUTED if name.endswith("_width")}
 # Such as margin-inline-start, which sets margin-left without naming it.
 _LOGICAL = {name(block="ttb", inline=way) for name in PHYSICAL_FUNCTIONS.values() for way in ("ltr", "rtl")}
 # What can give any element a marker or a note's call, or bring in rules that do.
@@ -24,36 +23,16 @@ _MAY_MARK = re.compile(r"(?i)footnote(?![s-])|note\(|list-item|@import|<link")
 
 
 def take() -> None:
-    ComputedStyle.__init__, AnonymousStyle.__init__, ComputedStyle.__missing__ = _fill, _fill_anonymous, _inherit
+    ComputedStyle.__missing__ = _look_up
     computed_values.parse_color = lru_cache(256)(computed_values.parse_color)
 
 
-def _fill(style: Any, parent: Any, cascaded: Any, *more: Any) -> None:
-    _start(style, parent, cascaded, *more)
-    style.never_set = (_INHERITED if parent is None else parent.never_set).difference(cascaded)
-    if parent is not None and _LOGICAL.isdisjoint(cascaded):
-        _fill_in(style, parent)
-        if not any(name.startswith(("border", "outline", "column")) for name in cascaded):
-            style.update(_NO_LINES)
-        for name in cascaded:
-            style.pop(name, None)
-
-
-def _fill_anonymous(style: Any, parent: Any) -> None:
-    style.never_set = parent.never_set
-    _fill_in(style, parent)
-    _start_anonymous(style, parent)
-
-
-def _fill_in(style: Any, parent: Any) -> None:
-    """What a rule sets, here or above, waits until it is asked for: it may depend on the page's size."""
-    style.update(_INITIAL)
-    style.update(zip(style.never_set, map(parent.__getitem__, style.never_set), strict=True))
-
-
-def _inherit(style: Any, name: str) -> Any:
-    if name in _INHERITED and name not in style.cascaded and style.parent_style is not None:
-        return style.setdefault(name, style.parent_style[name])
+def _look_up(style: Any, name: str) -> Any:
+    if name not in style.cascaded and style.parent_style is not None:
+        if name in _INHERITED:
+            return style.setdefault(name, style.parent_style[name])
+        if name in _INITIAL and _LOGICAL.isdisjoint(style.cascaded):
+            return style.setdefault(name, _INITIAL[name])
     return _compute(style, name)
 
 
