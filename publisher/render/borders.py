@@ -1,6 +1,6 @@
 """A solid border on one side of a box, as under each cell of a table, is drawn as one rectangle.
 
-WeasyPrint fills between two outlines under a clipping path, which takes four times the steps to write and to digest.
+WeasyPrint fills between two outlines under a clipping path, which is far more to write and to digest.
 """
 
 from typing import Any
@@ -20,13 +20,8 @@ def draw_border(stream: Any, box: Any) -> None:
     if len(sides) != 1 or not _is_plain(box, side := sides[0]):
         border.draw_border(stream, box)
         return
-    x, y, width, height, thick = (
-        box.border_box_x(),
-        box.border_box_y(),
-        box.border_width(),
-        box.border_height(),
-        widths[side],
-    )
+    x, y, width, height = box.border_box_x(), box.border_box_y(), box.border_width(), box.border_height()
+    thick = widths[side]
     rectangles = {
         "top": (x, y, width, thick),
         "right": (x + width - thick, y, thick, height),

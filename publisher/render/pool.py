@@ -34,15 +34,12 @@ def oversee(font_configuration: str, lines: Sequence[Line]) -> None:
     os.environ.update(FONTCONFIG_FILE=font_configuration, SOURCE_DATE_EPOCH="0")
     # Pango would pick fonts and glyph forms by the machine's language.
     os.environ.update(PANGO_LANGUAGE="en", FC_LANG="en")
-    _settle()
-    if sys.platform == "linux":
-        with suppress(UsageError):
-            load_weasyprint()
-    gc.freeze()
+    _settle(load=sys.platform == "linux")
     workers = [context().Process(target=_work, args=(line,)) for line in lines]
     try:
-        for worker in workers:
+        for worker, line in zip(workers, lines, strict=True):
             worker.start()
+            line.close()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         wait([worker.sentinel for worker in workers])
     except OSError:
@@ -52,13 +49,17 @@ def oversee(font_configuration: str, lines: Sequence[Line]) -> None:
             child.kill()
 
 
-def _settle() -> None:
+def _settle(load: bool = True) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     warnings.simplefilter("ignore")
     # Layout makes millions of objects that stay alive until the PDF is done; collecting them on the way is waste.
     gc.disable()
+    if load:
+        with suppress(UsageError):
+            load_weasyprint()
+    gc.freeze()
 
 
 def _work(line: Line) -> None:
