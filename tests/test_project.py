@@ -35,14 +35,15 @@ def test_a_layer_imports_only_those_below_it():
     assert upward == []
 
 
+SHORTCUTS = {f"render/shortcuts/{name}.py" for name in ("boxes", "c_types", "lines", "styles")}
+
+
 @pytest.mark.parametrize(
     ("library", "homes"),
-    [("weasyprint", ("render/pdf.py", "render/borders.py", "render/shortcuts/")), ("jinja2", "render/templates.py")],
+    [("weasyprint", {"render/pdf.py", "render/borders.py", *SHORTCUTS}), ("jinja2", {"render/templates.py"})],
 )
 def test_library_is_imported_only_at_home(library, homes):
-    importers = [name for name in SOURCES if any(one.startswith(library) for one in imports(name))]
-    assert importers
-    assert [name for name in importers if not name.startswith(homes)] == []
+    assert {name for name in SOURCES if any(one.startswith(library) for one in imports(name))} == homes
 
 
 def test_render_opens_no_folder_but_the_themes():
