@@ -1,7 +1,5 @@
 """The command line. Each command imports what it needs, so that `--help` is instant."""
 
-import atexit
-import gc
 import io
 import os
 import sys
@@ -228,8 +226,6 @@ def new(id: str, record_file: Path | None, evidence: Path | None) -> None:
 
 
 def main() -> None:
-    # Collecting every module's objects on the way out is waste that a short build feels.
-    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

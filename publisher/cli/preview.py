@@ -70,7 +70,7 @@ class Preview:
                     # A process with threads must not fork.
                     printer = Printer(self.fonts, Path(scratch), 1, fork=False)
                     try:
-                        printer.wait(printer.submit(job, Path(scratch, "pdf")))
+                        printer.submit(job, Path(scratch, "pdf")).result()
                     finally:
                         printer.close()
                     self._pdfs = dict(list(self._pdfs.items())[-3:]) | {job.recipe: Path(scratch, "pdf").read_bytes()}

@@ -1,5 +1,6 @@
-"""Cheaper imports. These change the whole interpreter, so only the `publish` program takes them, and not the API."""
+"""A cheaper start and exit. These change the whole interpreter, so the `publish` program takes them, never the API."""
 
+import atexit
 import gc
 import re
 import sys
@@ -26,6 +27,8 @@ _IN_FUNCTION = 1
 def hasten() -> None:
     # Loading makes many objects and no garbage, and the default of 700 would look through them again and again.
     gc.set_threshold(100_000)
+    # Collecting every module's objects on the way out is waste that a short build feels.
+    atexit.register(gc.freeze)
     re.compile = _compile_on_use
 
 

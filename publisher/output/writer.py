@@ -102,9 +102,9 @@ class Writer:
             files[name] = Written(state.sha256_of(path) or "", output.recipe)
 
     def _await_pdfs(self, left: int) -> None:
-        while self.printer and len(self.printing) > left:
+        while len(self.printing) > left:
             future, name, files = self.printing.popleft()
-            undrawn = self.printer.wait(future)
+            undrawn = future.result()
             files[name] = Written(state.sha256_of(self.staged[name]) or "", files[name].recipe, undrawn)
 
     def finish_pdfs(self) -> list[Finding]:

@@ -34,7 +34,8 @@ def oversee(font_configuration: str, lines: Sequence[Line]) -> None:
     os.environ.update(FONTCONFIG_FILE=font_configuration, SOURCE_DATE_EPOCH="0")
     # Pango would pick fonts and glyph forms by the machine's language.
     os.environ.update(PANGO_LANGUAGE="en", FC_LANG="en")
-    _settle(load=sys.platform == "linux")
+    # Only forked workers share what is loaded here.
+    _settle(load=context().get_start_method() == "fork")
     workers = [context().Process(target=_work, args=(line,)) for line in lines]
     try:
         for worker, line in zip(workers, lines, strict=True):

@@ -29,6 +29,7 @@ class Printer:
         self._callers = ThreadPoolExecutor(jobs)
 
     def submit(self, job: PdfJob, path: Path) -> "Future[str]":
+        """Its result is the code points that the PDF shows as boxes."""
         return self._callers.submit(self._ask, job, path)
 
     def _ask(self, job: PdfJob, path: Path) -> str:
@@ -43,11 +44,6 @@ class Printer:
         if isinstance(answer, Exception):
             raise answer
         return answer
-
-    @staticmethod
-    def wait(future: "Future[str]") -> str:
-        """Returns the code points that the PDF shows as boxes."""
-        return future.result()
 
     def close(self) -> None:
         # Asked first, so that it ends its workers and waits for them.
